@@ -17,6 +17,20 @@ project(
 root_include = include_directories('.')
 threads_dep = dependency('threads')
 
+# Unity files name their sources in full. Ninja misreads these characters, and would always build again.
+unity = 'unity=on'
+foreach character : ['\'', '"', '`', '&', '?', '*', ';', '<', '>', '^']
+  unity = meson.project_source_root().contains(character) ? 'unity=off' : unity
+endforeach
+# It misreads all but ASCII in what Microsoft's compiler prints.
+if meson.get_compiler('cpp').get_argument_syntax() == 'msvc'
+  letters = meson.project_source_root()
+  foreach character : ['/', '\\', ':', ' ', '-', '.', '(', ')']
+    letters = letters.replace(character, '')
+  endforeach
+  unity = letters == letters.underscorify() ? unity : 'unity=off'
+endif
+
 subdir('tools/toolchain')
 subdir('emulator')
 subdir('tools')
@@ -24,6 +38,9 @@ subdir('tools')
 # Microsoft's compiler cannot instrument a program, and a cross build cannot run its own driver.
 can_check = not emulator_on_msvc and not meson.is_cross_build()
 no_checker = 'the checker needs a native build by g++ or clang'
+
+# The emulator's compiler sees Catch2's macros expanded, and without their own suppression of these warnings.
+catch2_warnings = emulator_on_msvc ? ['/wd4068'] : ['-Wno-parentheses']
 
 # These folders describe their CUDA programs, in the form that docs/architecture.md gives...
 programs = []
@@ -64,7 +81,7 @@ foreach program : programs
       cuda_args: architectures,
       link_args: architectures,
       dependencies: [cuda_dep, libraries, program.get('cublas', false) ? cublas_dep : []],
-      override_options: cuda_overrides + ['cuda_std=c++17'],
+      override_options: cuda_overrides,
       build_by_default: is_lesson and runs_on == 'cuda',
       install: is_lesson and runs_on == 'cuda',
     )
@@ -87,8 +104,7 @@ foreach program : programs
         extra_args: ['-I' + meson.project_source_root()] + (uses_catch2 ? catch2_include_args : []),
       ),
       dependencies: [emulator_dep, libraries],
-      # Catch2's macros have been expanded by then, so its own suppression of this warning is lost.
-      cpp_args: uses_catch2 and not emulator_on_msvc ? ['-Wno-parentheses'] : [],
+      cpp_args: uses_catch2 ? catch2_warnings : [],
       build_by_default: is_lesson,
       install: is_lesson,
     )
@@ -127,8 +143,10 @@ foreach program : programs
     args = ['--expected', run['expected'], '--exit', run.get('exit', 0).to_string()]
     args += run.get('may_skip', false) ? ['--may-skip'] : []
     args += runs_on == 'emulator' ? ['--emulator'] : []
-    args += ['--', target.full_path()] + run.get('args', [])
+    args += ['--'] + meson.get_external_property('lesson_wrapper', [])
+    args += [target.full_path()] + run.get('args', [])
     args += runs_on == 'emulator' ? run.get('emulator_args', []) : []
-    test(' '.join([name, run.get('name', '')]).strip(), expect_output, args: args, depends: target, kwargs: common)
+    title = ' '.join([name, run.get('name', '')]).strip()
+    test(title, expect_output, args: args, env: run.get('env', {}), depends: target, kwargs: common)
   endforeach
 endforeach

@@ -23,13 +23,15 @@ else
   endif
   if emulator_compiler.get_define('_MSC_VER') != ''
     emulator_language_flags += '-fms-runtime-lib=dll'
+    emulator_code_flags += '-fno-ms-volatile'  # Otherwise a volatile access counts as an atomic one.
+    emulator_link_flags += '-Wl,/nodefaultlib:libcmt'
   elif emulator_on_windows
     emulator_link_flags += '-static'
   endif
 endif
 
 # A first build waits for all of this, and the standard headers are most of the cost: so few, large units.
-emulator_unity = ['unity=on', 'unity_size=11', 'b_ndebug=true']
+emulator_unity = [unity, 'unity_size=11', 'b_ndebug=true']
 
 emulator_runtime = static_library(
   'cuda-emulator-runtime',
@@ -102,6 +104,7 @@ emulator_checker = static_library(
 # The driver builds single files without Meson, so it is told here how Meson would.
 emulator_toolchain = configuration_data({
   'MSVC_SYNTAX': emulator_on_msvc.to_string(),
+  'MICROSOFT_LINKER': (emulator_compiler.get_linker_id() == 'link').to_string(),
   'CLANG': emulator_on_clang.to_string(),
   'ARM64': (host_machine.cpu_family() == 'aarch64').to_string(),
   'WINDOWS': emulator_on_windows.to_string(),
@@ -144,7 +147,7 @@ emulator_driver = executable(
   include_directories: root_include,
   dependencies: support_native_dep,
   native: true,
-  override_options: ['unity=on', 'unity_size=16', 'optimization=1'],
+  override_options: [unity, 'unity_size=16', 'optimization=1'],
 )
 
 emulator_dep = declare_dependency(

@@ -70,8 +70,13 @@ void Log::save() {
         }
     }
     complete(report);
+#ifdef _WIN32  // The user's program keeps the local code page, which may be unable to spell the path.
+    const wchar_t* path = _wgetenv(L"CUDA_EMULATOR_REPORT");
+    std::FILE* file = path != nullptr ? _wfopen(path, L"wb") : nullptr;
+#else
     const char* path = std::getenv("CUDA_EMULATOR_REPORT");
     std::FILE* file = path != nullptr ? std::fopen(path, "wb") : nullptr;
+#endif
     if (file == nullptr) {
         std::fputs(
             "emulator: this program was built for checking. CUDA_EMULATOR_REPORT must name a file for its "

@@ -8,6 +8,9 @@
 namespace cuda_emulator {
 namespace {
 
+// A function imported from a DLL is called through a register, where the instrumenter cannot see its name.
+constexpr std::string_view imported = "declare dllimport ";
+
 /// call void @llvm.memcpy...(ptr align 16 %to, ptr align 16 %from, i64 16, i1 false)
 void tag_copy(std::string& line) {
     const std::size_t digits = line.rfind(", i64 ") + 6;
@@ -19,7 +22,7 @@ void tag_copy(std::string& line) {
         alignment = std::max<std::uint64_t>(alignment, std::strtoull(line.c_str() + at + 7, nullptr, 10));
     }
     if (length != 0 && length <= largest_tagged_copy) {
-        alignment = std::min<std::uint64_t>({alignment, length & -length, 16});
+        alignment = std::min<std::uint64_t>({alignment, length & (~length + 1), 16});
         line.replace(digits, end - line.c_str() - digits,
                      std::to_string(alignment << copy_alignment_shift | length));
     }
@@ -46,6 +49,8 @@ std::string adjust_for_sanitizer(std::string_view ir) {
         const std::size_t equals = line.find(" = alloca [");
         if (line.rfind("  call void @llvm.memcpy", 0) == 0) {
             tag_copy(line);
+        } else if (line.rfind(imported, 0) == 0) {
+            line.replace(0, imported.size(), "declare ");
         } else if (equals != std::string::npos && line.rfind("  %", 0) == 0 && line[3] != '"') {
             hide_array(line, equals, typed_pointers);
         }

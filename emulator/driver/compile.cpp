@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <stdexcept>
 
 #include "emulator/driver/clang_ir.hpp"
@@ -79,7 +80,11 @@ void run_compiler(const Words& arguments) {
             throw Stop{Status::needs_gpu};
         }
     }
-    std::fwrite(result.output.data(), 1, result.output.size(), stderr);
+    // Microsoft's compiler begins with the bare name of its file. Any message has a colon.
+    const std::size_t line_end = result.output.find('\n');
+    const bool echoes = toolchain::msvc_syntax && line_end < result.output.find(':');
+    const std::size_t start = echoes ? line_end + 1 : 0;
+    std::fwrite(result.output.data() + start, 1, result.output.size() - start, stderr);
     if (!result.succeeded()) {
         throw Stop{Status::does_not_compile};
     }
@@ -113,6 +118,7 @@ Translation translate_source(const Request& request, const std::string& source, 
     const std::string runtime_header = std::string(toolchain::headers) + "/cuda_runtime.h";
     // Our folder comes first, so that a toolkit's headers are never found in place of ours.
     Words arguments{std::string("-I") + toolchain::headers, "-DCUDA_EMULATOR_TRANSLATING", "-D__CUDACC__"};
+    arguments += toolchain::windows ? Words{"-D_CRT_SECURE_NO_WARNINGS"} : Words{};
     arguments += request.check ? Words{"-DCUDA_EMULATOR_CHECKING"} : Words{};
     std::string input = source;
     if (const std::optional<std::string> stand_in = without_hidden_backslashes(bytes, source)) {
@@ -146,9 +152,11 @@ Translation translate_source(const Request& request, const std::string& source, 
     return translation;
 }
 
+/// Relative, because Ninja cannot read every character that the checkout's own path may have.
 std::string escaped_for_make(const std::string& path) {
     std::string escaped;
-    for (const char letter : path) {
+    for (const char letter :
+         std::filesystem::path(path).lexically_proximate(std::filesystem::current_path()).string()) {
         escaped += letter == ' ' || letter == '#' ? "\\" : letter == '$' ? "$" : "";
         escaped += letter == '\\' ? '/' : letter;
     }
@@ -159,6 +167,18 @@ void require_library(const char* path, const char* target) {
     if (!exists(path)) {
         throw std::runtime_error(std::string(path) + " is missing: build the Meson target " + target);
     }
+}
+
+/// Microsoft's linker reads every object before any library, so only a library can come after ours.
+std::string as_library(const std::string& assembly, Temporaries& temporaries) {
+    const std::string object = temporaries.add(".obj");
+    std::string library = temporaries.add(".lib");
+    run_compiler({"-Wno-unused-command-line-argument", "-c", assembly, "-o", object});
+    const support::ProcessResult made = support::run_process({"lib", "/nologo", "/out:" + library, object});
+    if (!made.succeeded()) {
+        throw std::runtime_error(made.output);
+    }
+    return library;
 }
 
 /// What the linker needs for a checked program.
@@ -187,9 +207,53 @@ Words instrumented_inputs(const Request& request, Temporaries& temporaries) {
         inputs.push_back(compile(text, toolchain::clang ? ".ll" : ".ii", {}, ".s"));
         support::write_file(inputs.back(),
                             instrumenter.annotate(support::read_file(inputs.back()), translation.user_files));
+        if (toolchain::microsoft_linker) {
+            inputs.back() = as_library(inputs.back(), temporaries);
+        }
     }
     support::write_file(inputs.front(), instrumenter.site_table());
     return inputs += {toolchain::checker_library};
+}
+
+/// What the linker needs for a program that only runs.
+Words plain_inputs(const Request& request, Temporaries& temporaries) {
+    Words inputs;
+    for (const std::string& source : request.sources) {
+        const std::string translated = temporaries.add(toolchain::msvc_syntax ? ".cpp" : ".ii");
+        support::write_file(translated, translate_source(request, source, temporaries).text);
+        inputs.push_back(toolchain::msvc_syntax ? temporaries.add(".obj") : translated);
+        if (toolchain::msvc_syntax) {  // Unless it is told where, it leaves the object in the user's folder.
+            run_compiler(
+                {"/c", request.optimisation == "-O0" ? "/Od" : "/O2", "/Fo" + inputs.back(), translated});
+        }
+    }
+    return inputs;
+}
+
+void compile_and_link(const Request& request) {
+    Temporaries temporaries(request.output);
+    Words link = words_of(toolchain::code_flags);
+    link += request.check ? instrumented_inputs(request, temporaries) : plain_inputs(request, temporaries);
+    link += toolchain::msvc_syntax ? Words{"/Fe" + request.output, "/link"}
+                                   : Words{request.optimisation, "-o", request.output};
+    link.emplace_back(toolchain::runtime_library);
+    run_compiler(link += words_of(toolchain::link_flags));
+}
+
+/// Tells a fault of the compiler, the machine or our libraries from one in the user's source.
+bool builds_an_empty_program(const Request& request) {
+    Temporaries temporaries(request.output);
+    Request empty;
+    empty.sources = {temporaries.add(".cu")};
+    empty.output = temporaries.add(".exe");
+    empty.check = request.check;
+    support::write_file(empty.sources[0], "int main() {}\n");
+    try {
+        compile_and_link(empty);
+        return true;
+    } catch (const Stop&) {
+        return false;
+    }
 }
 
 }  // namespace
@@ -221,20 +285,14 @@ void build_program(const Request& request) {
         throw std::runtime_error("the output would overwrite the source " + request.output);
     }
     require_library(toolchain::runtime_library, "emulator");
-    Temporaries temporaries(request.output);
-    Words link = words_of(toolchain::code_flags);
-    if (request.check) {
-        link += instrumented_inputs(request, temporaries);
+    try {
+        compile_and_link(request);
+    } catch (const Stop& stop) {
+        if (stop.status == Status::does_not_compile && !builds_an_empty_program(request)) {
+            throw std::runtime_error("an empty program does not build either, so the fault is in the tools");
+        }
+        throw;
     }
-    for (const std::string& source : request.check ? Words{} : request.sources) {
-        link.push_back(temporaries.add(toolchain::msvc_syntax ? ".cpp" : ".ii"));
-        support::write_file(link.back(), translate_source(request, source, temporaries).text);
-    }
-    link.emplace_back(toolchain::runtime_library);
-    link += toolchain::msvc_syntax
-                ? Words{request.optimisation == "-O0" ? "/Od" : "/O2", "/Fe" + request.output}
-                : Words{request.optimisation, "-o", request.output};
-    run_compiler(link += words_of(toolchain::link_flags));
 }
 
 }  // namespace cuda_emulator

@@ -45,7 +45,7 @@ namespace {
 constexpr std::string_view coverage_hook = "__sanitizer_cov_trace_pc";
 
 // The C library is not instrumented, so the checker stands in for the functions that touch or make memory.
-// The long names are operators new and delete, for Unix and then for MinGW.
+// The long names are operators new and delete, for Unix, MinGW and Microsoft's library.
 constexpr std::pair<std::string_view, std::string_view> stand_ins[] = {
     {"memcpy", "memmove"},
     {"memmove", "memmove"},
@@ -70,6 +70,12 @@ constexpr std::pair<std::string_view, std::string_view> stand_ins[] = {
     {"_Znay", "new_array"},
     {"_ZdlPvy", "delete"},
     {"_ZdaPvy", "delete"},
+    {"??2@YAPEAX_K@Z", "new"},
+    {"??_U@YAPEAX_K@Z", "new_array"},
+    {"??3@YAXPEAX@Z", "delete"},
+    {"??_V@YAXPEAX@Z", "delete"},
+    {"??3@YAXPEAX_K@Z", "delete"},
+    {"??_V@YAXPEAX_K@Z", "delete"},
 };
 
 bool contains(std::string_view text, std::string_view part) {
@@ -114,7 +120,8 @@ const std::string* named_file(std::string_view operands, const std::vector<std::
 /// A copy constructor or assignment. The compiler's own have the line of their class, which tells a reader
 /// nothing.
 bool is_copy_function(std::string_view label) {
-    for (const char* mangled : {"aSEOS", "aSERKS", "C1ERKS", "C2ERKS", "C1EOS", "C2EOS"}) {
+    for (const char* mangled : {"aSEOS", "aSERKS", "C1ERKS", "C2ERKS", "C1EOS", "C2EOS",
+                                "@QEAAAEAU0@AEBU0@@Z", "@QEAAAEAU0@$$QEAU0@@Z"}) {
         if (contains(label, mangled)) {
             return true;
         }
@@ -140,7 +147,8 @@ std::vector<std::string> Instrumenter::compiler_flags() const {
     // Going straight to the compiler proper gets round the driver, which offers no thread sanitizer for
     // Windows.
     std::vector<std::string> flags{"-O0", "-gdwarf-4", "-gline-tables-only", "-fno-builtin-memcpy"};
-    for (const char* flag : {"-tsan-instrument-read-before-write", "-tsan-distinguish-volatile"}) {
+    for (const char* flag : {"-tsan-instrument-read-before-write", "-tsan-distinguish-volatile",
+                             "-tsan-handle-cxx-exceptions=0"}) {
         flags.insert(flags.end(), {"-mllvm", flag});
     }
     for (const char* flag :
@@ -201,7 +209,9 @@ Instrumenter::Listing Instrumenter::read(std::string_view assembly,
             labels.emplace(word.substr(0, word.size() - 1), listing.calls.size());
         } else if (word == "call" || word == "callq" || word == "bl" || word == "blr") {
             std::string_view target = take_word(rest);
-            target = target.substr(0, target.find('@')).substr(dialect_.darwin && !target.empty() ? 1 : 0);
+            const bool quoted = target.size() > 2 && target[0] == '"';  // As Microsoft's C++ names are.
+            target = quoted ? target.substr(1, target.size() - 2) : target.substr(0, target.find('@'));
+            target.remove_prefix(dialect_.darwin && !target.empty() ? 1 : 0);
             last_hook = target == coverage_hook ? listing.calls.size() : last_hook;
             if (in_copy_function && (contains(target, "__tsan_read") || contains(target, "__tsan_write"))) {
                 accesses.push_back(listing.calls.size());

@@ -15,7 +15,8 @@ constexpr const char* usage =
 build makes a program that runs on the CPU. With --check, the program looks for bugs as it runs, and writes
 what it finds to the file named by CUDA_EMULATOR_REPORT. translate only turns CUDA into C++.
 
-Exit status: 0 built, 1 does not compile, 2 wrong call, 3 needs a GPU, 4 this compiler cannot check.
+Exit status: 0 built, 1 does not compile, 2 wrong call or broken tools, 3 needs a GPU, 4 this compiler
+cannot check.
 )";
 
 [[noreturn]] void wrong_call(const std::string& reason) {

@@ -1,4 +1,4 @@
 // Programs include this header; on the emulator all that it offers is in cuda_runtime.h.
 #pragma once
 
-#include "cuda_runtime.h"
+#include <cuda_runtime.h>

@@ -2,7 +2,7 @@
 /// Cooperative groups: the grid, the block, and tiles of up to a warp.
 #pragma once
 
-#include "cuda_runtime.h"
+#include <cuda_runtime.h>
 
 namespace cooperative_groups {
 

@@ -2,7 +2,7 @@
 /// The part of cuBLAS that introductory programs use, in single and double precision.
 #pragma once
 
-#include "cuda_runtime.h"
+#include <cuda_runtime.h>
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 

@@ -2,7 +2,7 @@
 /// Half precision: `__half`, `__half2`, their conversions and their arithmetic.
 #pragma once
 
-#include "cuda_runtime.h"
+#include <cuda_runtime.h>
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 

@@ -2,4 +2,4 @@
 /// The `__pipeline_` functions. `cuda::pipeline` needs a GPU.
 #pragma once
 
-#include "cuda_pipeline_primitives.h"
+#include <cuda_pipeline_primitives.h>

@@ -3,7 +3,7 @@
 /// the checker sees a missing barrier after them but not a missing `__pipeline_wait_prior`.
 #pragma once
 
-#include "cuda_runtime.h"
+#include <cuda_runtime.h>
 
 /// Copies 4, 8 or 16 aligned bytes, of which the last `zeros` are cleared and not read.
 inline void __pipeline_memcpy_async(void* shared, const void* global, size_t bytes, size_t zeros = 0) {

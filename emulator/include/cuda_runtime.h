@@ -11,21 +11,21 @@
 #include <time.h>
 #include <new>
 
-#include "cuda_emulator/keywords.hpp"
+#include <cuda_emulator/keywords.hpp>
 
-#include "vector_types.h"
+#include <vector_types.h>
 
-#include "device_math.h"
+#include <device_math.h>
 
-#include "cuda_emulator/atomics.hpp"
-#include "cuda_emulator/builtins.hpp"
-#include "cuda_emulator/kernel_queries.hpp"
-#include "cuda_emulator/launch.hpp"
-#include "cuda_emulator/pitched_memory.hpp"
-#include "cuda_emulator/runtime_api.hpp"
-#include "cuda_emulator/shared_banks.hpp"
-#include "cuda_emulator/translated.hpp"
-#include "cuda_emulator/warp.hpp"
+#include <cuda_emulator/atomics.hpp>
+#include <cuda_emulator/builtins.hpp>
+#include <cuda_emulator/kernel_queries.hpp>
+#include <cuda_emulator/launch.hpp>
+#include <cuda_emulator/pitched_memory.hpp>
+#include <cuda_emulator/runtime_api.hpp>
+#include <cuda_emulator/shared_banks.hpp>
+#include <cuda_emulator/translated.hpp>
+#include <cuda_emulator/warp.hpp>
 
 #define CUDART_VERSION 13000
 #define CUDA_VERSION 13000

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "device_intrinsics.h"
+#include <device_intrinsics.h>
 
 // As in C's arithmetic, a signed argument beside an unsigned one is converted to unsigned.
 #define CUDA_EMULATOR_MIN_MAX(Result, A, B) \

@@ -2,7 +2,7 @@
 /// The commonly used of CUDA's named numbers.
 #pragma once
 
-#include "device_intrinsics.h"
+#include <device_intrinsics.h>
 
 #define CUDART_INF_F __uint_as_float(0x7f800000U)
 #define CUDART_NAN_F __uint_as_float(0x7fffffffU)

@@ -2,7 +2,7 @@
 /// The warp matrix functions, for 16 x 16 x 16 products of halves.
 #pragma once
 
-#include "cuda_fp16.h"
+#include <cuda_fp16.h>
 
 namespace cuda_emulator {
 

@@ -1,5 +1,5 @@
 // cuBLAS's handle, its status texts, and its copies of vectors and matrices.
-#include "cublas_handle.hpp"
+#include "emulator/library/cublas_handle.hpp"
 
 #include <optional>
 

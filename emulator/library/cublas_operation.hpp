@@ -7,8 +7,8 @@
 #include <cstdio>
 #include <string>
 
-#include "cublas_handle.hpp"
 #include "cuda_emulator/library.hpp"
+#include "emulator/library/cublas_handle.hpp"
 
 namespace cuda_emulator {
 

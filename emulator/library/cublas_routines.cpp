@@ -1,7 +1,7 @@
 // cuBLAS's arithmetic. Sums are kept in the operands' own precision, so that errors are of a GPU's size.
 #include <cmath>
 
-#include "cublas_operation.hpp"
+#include "emulator/library/cublas_operation.hpp"
 
 namespace cuda_emulator {
 namespace {

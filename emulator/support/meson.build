@@ -1,7 +1,18 @@
 support_sources = files('files.cpp', 'json.cpp')
 support_include = include_directories('..')
 
+# With this manifest a tool's arguments, variables and file names are UTF-8 on Windows, as they are elsewhere.
+utf8_manifest = []
+if host_machine.system() == 'windows'
+  utf8_manifest = import('windows').compile_resources(
+    'utf8.rc',
+    depend_files: 'utf8.manifest',
+    include_directories: include_directories('.'),
+  )
+endif
+
 support_dep = declare_dependency(
+  sources: utf8_manifest,
   include_directories: support_include,
   link_with: static_library(
     'support',

@@ -1,6 +1,7 @@
 // cuBLAS, half precision and the warp matrix functions.
 #include <cublas_v2.h>
 #include <cuda_fp16.h>
+#include <math_constants.h>
 #include <mma.h>
 
 #include "tests/conformance/show.cuh"
@@ -99,7 +100,7 @@ __global__ void halves(int* out) {
         out[i] = __half_as_ushort(__float2half(values[i] + zero));
     }
     out[10] = __half_as_ushort(__float2half_rz(zero + 2051.0F));
-    out[11] = __half_as_ushort(__float2half(zero * INFINITY));
+    out[11] = __half_as_ushort(__float2half(zero * CUDART_INF_F));
     const __half2 pair =
         __hfma2(__floats2half2_rn(zero + 1.5F, 3), __float2half2_rn(0.1F), __float2half2_rn(1));
     out[12] = __half_as_ushort(__low2half(pair));

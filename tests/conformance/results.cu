@@ -1,4 +1,6 @@
 // Launch geometry, shared memory, atomics, variables, intrinsics and device printf.
+#include <math_constants.h>
+
 #include "tests/conformance/show.cuh"
 
 __global__ void geometry(int* out) {
@@ -81,7 +83,7 @@ __global__ void integer_intrinsics(int* out) {
 
 __global__ void float_intrinsics(int* out) {
     const auto zero = static_cast<float>(out[100]);
-    const float not_a_number = zero * INFINITY;
+    const float not_a_number = zero * CUDART_INF_F;
     float sine = 0;
     float cosine = 0;
     __sincosf(zero + 1, &sine, &cosine);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <random>
 #include <vector>
 
@@ -16,6 +17,8 @@ constexpr bool on_gpu = true;
 #else
 constexpr bool on_gpu = false;
 #endif
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
 
 // Normally distributed values, which unlike uniform ones use every bit however small they are.
 inline std::vector<float> normal_floats(std::size_t count, unsigned seed) {

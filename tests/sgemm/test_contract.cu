@@ -70,7 +70,7 @@ void distort(Matrix& matrix, Dice& dice) {
     if (kind == 6) {
         const int row = dice.from(0, matrix.rows - 1);
         matrix.at(row, dice.from(0, matrix.columns - 1)) =
-            dice.one_of({INFINITY, -INFINITY, NAN, 3e38F, 1e-45F});
+            dice.one_of({infinity, -infinity, NAN, 3e38F, 1e-45F});
     }
 }
 
@@ -124,7 +124,7 @@ TEST_CASE("Tiny values take the exact path only when they matter") {
     }
     SECTION("one that the other operand picks out") {
         call.a.at(3, 5) = 1.2345678e-9F;
-        call.b.for_each([](int depth, int column, float& value) { value = depth == column ? 1 : 0; });
+        call.b.for_each([](int depth, int column, float& value) { value = depth == column ? 1.0F : 0.0F; });
         CHECK(check(sgemm, call) == Path::cublas_for_range);
         CHECK(run(sgemm, call)[call.c.index(3, 5)] == 1.2345678e-9F);
     }

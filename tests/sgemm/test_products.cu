@@ -186,7 +186,7 @@ TEST_CASE("Lesson 13 is accurate inside its range, and refuses what is outside")
         CHECK(range_of(input) == Range::too_small);
     }
     SECTION("one value that no half can hold, in either operand") {
-        const float value = GENERATE(65505.0F, -1e10F, INFINITY, NAN);
+        const float value = GENERATE(65505.0F, -1e10F, infinity, NAN);
         (GENERATE(true, false) ? input.a : input.b).back() = value;
         CHECK(range_of(input) == Range::too_large);
     }

@@ -1,5 +1,5 @@
 # These only format a finished report, so quick compiling matters more than quick running.
-check_options = ['optimization=0', 'unity=on', 'unity_size=8']
+check_options = ['optimization=0', unity, 'unity_size=8']
 
 check_printer_dep = declare_dependency(
   include_directories: tools_include,

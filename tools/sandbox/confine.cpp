@@ -21,7 +21,7 @@
 #include <map>
 #include <string>
 
-#include "system_calls.hpp"
+#include "sandbox/system_calls.hpp"
 
 namespace {
 

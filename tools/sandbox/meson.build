@@ -1,4 +1,10 @@
 # Marking needs Linux; elsewhere `workbook grade` says so.
 if host_machine.system() == 'linux'
-  confine = executable('confine', 'confine.cpp', 'system_calls.cpp', override_options: ['optimization=1'])
+  confine = executable(
+    'confine',
+    'confine.cpp',
+    'system_calls.cpp',
+    include_directories: tools_include,
+    override_options: ['optimization=1'],
+  )
 endif

@@ -1,4 +1,4 @@
-#include "system_calls.hpp"
+#include "sandbox/system_calls.hpp"
 
 #include <linux/audit.h>
 #include <linux/filter.h>

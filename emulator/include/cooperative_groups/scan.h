@@ -2,7 +2,7 @@
 /// Prefix sums over a tile.
 #pragma once
 
-#include "../cooperative_groups.h"
+#include <cooperative_groups.h>
 
 namespace cooperative_groups {
 

@@ -3,8 +3,8 @@
 
 #include <type_traits>
 
-#include "../vector_types.h"
-#include "keywords.hpp"
+#include <vector_types.h>
+#include <cuda_emulator/keywords.hpp>
 
 // The compiler does not instrument reads of constants, which spares the checker a third of its work. In a
 // plain build the loop over a block's threads is inlined around the kernel, and must write threadIdx.

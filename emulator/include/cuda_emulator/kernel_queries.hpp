@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "launch.hpp"
+#include <cuda_emulator/launch.hpp>
 
 namespace cuda_emulator {
 

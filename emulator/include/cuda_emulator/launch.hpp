@@ -8,8 +8,8 @@
 #include <string.h>
 #include <type_traits>
 
-#include "builtins.hpp"
-#include "runtime_types.hpp"
+#include <cuda_emulator/builtins.hpp>
+#include <cuda_emulator/runtime_types.hpp>
 
 namespace cuda_emulator {
 

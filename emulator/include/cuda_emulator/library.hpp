@@ -1,7 +1,7 @@
 // What an emulated library, such as cuBLAS, needs from the runtime.
 #pragma once
 
-#include "runtime_types.hpp"
+#include <cuda_emulator/runtime_types.hpp>
 
 #include <cstddef>
 #include <functional>

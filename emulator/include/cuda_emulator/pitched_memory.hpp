@@ -1,7 +1,7 @@
 // Three-dimensional allocations and copies. Widths and x positions are in bytes.
 #pragma once
 
-#include "runtime_types.hpp"
+#include <cuda_emulator/runtime_types.hpp>
 
 /// The size of a box.
 struct cudaExtent {

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "runtime_types.hpp"
+#include <cuda_emulator/runtime_types.hpp>
 
 // Errors
 cudaError_t cudaGetLastError();

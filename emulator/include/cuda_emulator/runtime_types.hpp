@@ -3,8 +3,8 @@
 
 #include <stddef.h>
 
-#include "device_properties.hpp"
-#include "errors.hpp"
+#include <cuda_emulator/device_properties.hpp>
+#include <cuda_emulator/errors.hpp>
 
 using cudaStream_t = struct CUstream_st*;
 using cudaEvent_t = struct CUevent_st*;

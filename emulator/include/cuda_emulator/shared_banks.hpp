@@ -1,7 +1,7 @@
 // The width of shared memory's banks. Only Kepler could change it, but the books of its time all ask.
 #pragma once
 
-#include "runtime_types.hpp"
+#include <cuda_emulator/runtime_types.hpp>
 
 enum cudaSharedMemConfig {
     cudaSharedMemBankSizeDefault,

@@ -3,8 +3,8 @@
 
 #include <stddef.h>
 
-#include "keywords.hpp"
-#include "runtime_types.hpp"
+#include <cuda_emulator/keywords.hpp>
+#include <cuda_emulator/runtime_types.hpp>
 
 namespace cuda_emulator {
 
