@@ -79,15 +79,26 @@ inline double peak_bandwidth_gb_s(int device = current_device()) {
     return 2 * clock_hz * bus_bytes / 1e9;  // The memory transfers on both edges of its clock.
 }
 
-/// Stops the program unless `bytes` are free on the current device. `option` is the flag that set the size.
+/// `rate` as a percentage of `peak`. It is 0 on a card that does not report the figures for a peak.
+inline double percent_of_peak(double rate, double peak) {
+    return peak > 0 ? 100 * rate / peak : 0;
+}
+
+/// Stops the program unless `bytes` can be had on the current device. `option` is the flag that set the size.
 inline void require_memory(std::size_t bytes, const std::string& option) {
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     CUDA_CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
-    if (bytes > free_bytes) {
+    if (bytes <= free_bytes) {
+        return;
+    }
+    // A card that shares the CPU's memory does not count what the system would give up for it, so try.
+    void* trial = nullptr;
+    if (bytes > total_bytes || cudaMalloc(&trial, bytes) != cudaSuccess) {
         stop("This needs " + std::to_string(bytes >> 20) + " MiB of device memory, and " +
              std::to_string(free_bytes >> 20) + " MiB are free. Choose a smaller " + option + ".");
     }
+    CUDA_CHECK(cudaFree(trial));
 }
 
 }  // namespace workbook

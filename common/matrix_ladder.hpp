@@ -90,8 +90,8 @@ private:
 
     void print(const char* name, double ms, double previous_ms, double limit_gflop_s, double error) const {
         const double gflop_s = gflop_ / ms * 1e3;
-        std::printf("%-16s %9.3f %9.1f %8.1f%% %8.2fx", name, ms, gflop_s, 100 * gflop_s / limit_gflop_s,
-                    cublas_ms_ / ms);
+        std::printf("%-16s %9.3f %9.1f %8.1f%% %8.2fx", name, ms, gflop_s,
+                    percent_of_peak(gflop_s, limit_gflop_s), cublas_ms_ / ms);
         if (previous_ms > 0) {
             std::printf(" %6.2fx %8.1e\n", previous_ms / ms, error);
         } else {

@@ -107,7 +107,7 @@ private:
         const double gb_s = static_cast<double>(bytes_of<int>(count)) / ms / 1e6;
         const double gain = last_gb_s_ > 0 ? gb_s / last_gb_s_ : 1;
         std::printf("%-28s %12llu %10.4f %9.2f %8.2fx %8.2f%%%s\n", name, total.value, ms, gb_s, gain,
-                    100 * gb_s / limit_gb_s_, right ? "" : "  WRONG");
+                    percent_of_peak(gb_s, limit_gb_s_), right ? "" : "  WRONG");
         last_gb_s_ = gb_s;
         passed_ = passed_ && right;
     }

@@ -4,6 +4,7 @@ host_tests = []
 subdir('catch2')
 subdir('unit')
 subdir('without-gpu')
+subdir('modest-card')
 subdir('sums')
 subdir('sgemm')
 subdir('conformance')
@@ -18,7 +19,7 @@ foreach each : host_tests
       each['sources'],
       include_directories: root_include,
       dependencies: [each.get('uses', []), catch2_dep],
-      override_options: ['optimization=0', 'unity=on', 'unity_size=20'],
+      override_options: ['optimization=0', unity, 'unity_size=20'],
       build_by_default: false,
     )
     test(each['name'], program, suite: each['suite'], kwargs: catch2_test)

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdio>
+#include <limits>
 #include <vector>
 
 #include "common/arguments.hpp"
@@ -86,7 +87,7 @@ bool try_awkward_input() {
         b *= row % 2 == 0 ? 1e-10F : 1e10F;
     });
     right &= try_input(sgemm, "One infinity:", [](int row, int column, float& a, float&) {
-        a = row == 0 && column == 0 ? INFINITY : a;
+        a = row == 0 && column == 0 ? std::numeric_limits<float>::infinity() : a;
     });
     return right;
 }

@@ -2,6 +2,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cfloat>
 #include <cmath>
 #include <cstddef>
 
@@ -18,7 +19,7 @@ __global__ void find_maxima(const float* readings, unsigned stations, unsigned d
     }
     const float* row = readings + std::size_t{station} * days;
 
-    float highest = -INFINITY;
+    float highest = -FLT_MAX;
     for (unsigned day = lane; day < days; day += warp_size) {
         highest = fmaxf(highest, row[day]);
     }
