@@ -27,7 +27,7 @@ def compile_all(toolkit: Toolkit, request: str, folder: Path) -> list[Cell]:
     numbers = architectures.choose(request, toolkit.architectures, []).machine_code
     targets = architectures.Targets(tuple(sorted({max(number, OLDEST_ARCHITECTURE) for number in numbers})))
     host_warnings = "/WX" if toolkit.for_windows else "-Wall,-Werror"
-    command = [str(toolkit.nvcc), "-c", "-std=c++17", f"-I{ROOT}", *toolkit.compile_options()]
+    command = [*toolkit.nvcc_command, "-c", f"-I{ROOT}", *toolkit.compile_options()]
     command += [*targets.nvcc_options(), "-Werror=all-warnings", f"-Xcompiler={host_warnings}"]
     environment = toolkit.environment()
     shared = repr(command).encode() + b"".join(path.read_bytes() for path in sorted(ROOT.glob("common/*.*")))

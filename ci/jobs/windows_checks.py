@@ -14,7 +14,7 @@ from pathlib import Path
 from workbook import bootstrap, paths
 from workbook.errors import ToolError, WorkbookError
 from workbook.processes import run_tool
-from workbook.toolkit import discovery, install, shipping
+from workbook.toolkit import discovery, import_library, install, shipping
 
 from . import declared
 
@@ -129,7 +129,10 @@ def wheel_checks(folder: Path) -> dict[str, Callable[[], None]]:
 
     def shipped() -> None:
         program, library = folder / "versions.exe", folder / "libcublas.a"
-        definition = install.write_cublas_exports(toolkit)
+        header, cublas = toolkit.header("cublas_api.h"), toolkit.shared_library("cublas")
+        if header is None or cublas is None:
+            raise WorkbookError(f"There is no cuBLAS in {wheels}.")
+        definition = import_library.write_exports(header, cublas, folder)
         run_tool(["x86_64-w64-mingw32-dlltool", "-d", definition, "-l", library], "The exports are wrong.")
         source = paths.ROOT / "tools/toolchain/versions.cu"
         run_tool([*mingw, source, "-x", "none", library, runtime, "-o", program], "It does not link.")

@@ -154,6 +154,15 @@ TEST_CASE("A failed call is a finding only if the program does not look at it") 
     CHECK(read({failed("cudaFree"), from_line(4), summary}).findings.empty());
 }
 
+TEST_CASE("A refusal to start keeps its first line, which has the fix") {
+    const char* const fix = "Error: Please run EnableDebuggerInterface.bat as an administrator";
+    const char* const symptom = "Error: Device not supported";
+    const std::string problem =
+        read({fix, symptom, symptom, "Error: process didn't terminate successfully", summary}).problem;
+    CHECK(problem.find("EnableDebuggerInterface.bat") < problem.find("Device not supported"));
+    CHECK(problem.find("Device not supported") == problem.rfind("Device not supported"));
+}
+
 TEST_CASE("A log that is cut short, or that says something unknown, is never taken as clean") {
     CHECK(read({"COMPUTE-SANITIZER", "ERROR SUMMARY: 0 errors"}).problem.empty());
     CHECK_FALSE(read({"COMPUTE-SANITIZER"}).problem.empty());

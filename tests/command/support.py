@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -9,6 +11,11 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+#: For Popen, so that a test can send Ctrl-C. A background job's children would ignore it.
+INTERRUPTIBLE = {
+    "start_new_session": True,
+    "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+}
 
 
 def workbook(*arguments, env=None, input=b"", cwd=ROOT, root=ROOT, timeout=900):
@@ -27,6 +34,22 @@ def workbook(*arguments, env=None, input=b"", cwd=ROOT, root=ROOT, timeout=900):
     return done
 
 
+def copy_of_checkout(copy):
+    """What a clone has, and the tools that this checkout has fetched."""
+    unwanted = shutil.ignore_patterns(".git", ".workbook", ".*_cache", "build*", "my-work", "__pycache__")
+    shutil.copytree(
+        ROOT,
+        copy,
+        ignore=lambda folder, names: {
+            name for name in unwanted(folder, names) if Path(folder, name).is_dir()
+        },
+    )
+    for tool in ("meson", "ninja"):
+        if (fetched := ROOT / ".workbook/tools" / tool).exists():
+            shutil.copytree(fetched, copy / ".workbook/tools" / tool)
+    return copy
+
+
 class ScratchTest(unittest.TestCase):
     """A test with an empty folder, `self.scratch`, whose name has a space in it."""
 
@@ -36,11 +59,12 @@ class ScratchTest(unittest.TestCase):
         self.scratch = Path(folder.name)
 
     def workbook(self, *arguments, status=0, env=None, **keywords):
-        """Runs the command, away from the learner's own work, and asserts its exit status."""
+        """Runs the command, away from the learner's own work, and asserts its exit status, if any."""
         done = workbook(
             *arguments, env={"WORKBOOK_WORK": self.scratch / "my-work", **(env or {})}, **keywords
         )
-        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done
 
     def report(self, *arguments, **keywords):

@@ -11,7 +11,7 @@ import threading
 import unittest
 from collections import Counter
 
-from .support import ROOT, ScratchTest
+from .support import INTERRUPTIBLE, ROOT, ScratchTest
 
 FIRST = ROOT / "lessons/01-hello/exercises/01a-first-launch"
 SECOND = ROOT / "lessons/01-hello/exercises/01b-rows-and-seats"
@@ -183,8 +183,7 @@ class Watching(LearnerTest):
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job ignores it.
+            **INTERRUPTIBLE,
         )
         self.addCleanup(watch.stdout.close)
         self.addCleanup(watch.kill)

@@ -30,6 +30,7 @@ incomplete-toolkit | solve.cc:9:10: fatal error: 'nv/target' file not found
 gcc-too-new | /usr/include/c++/14/type_traits(1610): error: identifier "__is_array" is undefined
 glibc-header-clash | error: declaration of 'double rsqrt(double) noexcept' has a different exception specifier
 cl-not-on-path | UserWarning: Error checking compiler version for cl: [WinError 2]
+msvc-standard-mismatch | "-Xcompiler=/std:c++20" a.cu   nvcc error : 'cudafe++' died with status 0xC0000409
 x86-host-compiler | vcruntime.h(197): error: invalid redeclaration of type name "size_t"
 awkward-characters-in-path | nvcc fatal : Could not open output file 'C:/Users/小明/Temp/x.ii'
 source-code-page | k.cu(1): warning C4819: 该文件包含不能在当前代码页(936)中表示的字符

@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-from tests.command.support import ROOT, ScratchTest
+from tests.command.support import INTERRUPTIBLE, ROOT, ScratchTest
 from tests.command.test_exports import zipped
 from workbook import paths, toolkit
 from workbook.errors import WorkbookError
@@ -102,7 +102,7 @@ class GradeTest(MarkingCase):
         self.hand_in([f"// Student {n}\n{SOLUTION}" for n in range(3)])
         command = [sys.executable, ROOT / "workbook", "grade", self.folder, self.export, "--jobs", "1"]
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-        with subprocess.Popen(command, **pipes, text=True, start_new_session=True) as first:
+        with subprocess.Popen(command, **pipes, text=True, **INTERRUPTIBLE) as first:
             next(line for line in first.stderr if line.startswith("Marked 1 of 3"))
             os.killpg(first.pid, signal.SIGINT)
             self.assertIn("carries on", first.stderr.read())

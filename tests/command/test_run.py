@@ -2,12 +2,11 @@
 
 import csv
 import os
-import shutil
 import subprocess
 import sys
 import unittest
 
-from .support import ROOT, ScratchTest
+from .support import ROOT, ScratchTest, copy_of_checkout
 
 EMULATOR = ("--backend", "emulator")
 DOUBLER = b"""#include "device_launch_parameters.h"
@@ -87,6 +86,12 @@ class Files(ScratchTest):
         done = self.workbook("run", self.source, *EMULATOR, "--", "a b", input=b"21\n")
         self.assertEqual(done.stdout, "42 a b\n")
 
+    def test_a_clean_file_prints_no_warning_and_leaves_nothing_in_its_folder(self):
+        self.source.write_bytes(b'#include <stdio.h>\nint main() { int n; return scanf("%d", &n) == 1; }\n')
+        done = self.workbook("run", self.source.name, *EMULATOR, cwd=self.scratch)
+        self.assertNotRegex(done.stderr, r"(?i)warning|\.cu|\.cpp")
+        self.assertEqual(os.listdir(self.scratch), [self.source.name])
+
     def test_a_program_that_fails_fails_the_run(self):
         self.source.write_bytes(DOUBLER)
         self.assertIn("status 3", self.workbook("run", self.source, *EMULATOR, status=1).stderr)
@@ -111,13 +116,7 @@ class BrokenLessons(ScratchTest):
     }
 
     def test_breaking_a_lessons_result_fails_that_lesson(self):
-        copy = self.scratch / "copy"
-        unwanted = shutil.ignore_patterns(".*", "build*", "my-work", "__pycache__")
-        shutil.copytree(ROOT, copy, ignore=lambda folder, names: unwanted(folder, names) - {"build.py"})
-        if (ROOT / ".workbook/tools").exists():
-            for tool in ("meson", "ninja"):
-                if (fetched := ROOT / ".workbook/tools" / tool).exists():
-                    shutil.copytree(fetched, copy / ".workbook/tools" / tool)
+        copy = copy_of_checkout(self.scratch / "copy")
         for name, (right, wrong) in self.BREAKAGES.items():
             file = copy / "lessons" / name
             self.assertIn(right, file.read_text())

@@ -27,7 +27,8 @@ def programs():
         "probe": [Path(__file__).with_name("confined_probe.cpp")],
     }
     for name, files in sources.items():
-        subprocess.run(["c++", "-std=c++17", "-pthread", *files, "-o", Path(folder.name, name)], check=True)
+        options = ["-std=c++17", "-pthread", "-I", paths.ROOT / "tools"]
+        subprocess.run(["c++", *options, *files, "-o", Path(folder.name, name)], check=True)
     return Path(folder.name)
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from . import machines
@@ -58,7 +59,7 @@ class WithToolkit(ScratchTest):
         self.assertIn(b"Lesson 02", theirs.read_bytes())
 
     def test_the_solution_has_each_lesson_as_meson_builds_it(self):
-        if self.toolkit.for_windows and not solution.has_build_rules(self.toolkit):
+        if solution.needs_command_lines(self.toolkit):
             self.skipTest("this toolkit has no build rules for Visual Studio")
         self.workbook("vs", "--output", self.scratch)
         text = (self.scratch / "cuda-workbook.sln").read_bytes().decode("utf-8-sig")
@@ -72,6 +73,17 @@ class WithToolkit(ScratchTest):
             if name[:2] in ("01", "06"):
                 libraries = project.findtext(".//AdditionalDependencies", None, XML)
                 self.assertEqual("cublas.lib" in libraries, name[:2] == "06")
+
+    def test_without_build_rules_a_projects_own_command_builds_its_lesson(self):
+        if not solution.needs_command_lines(self.toolkit):
+            self.skipTest("this needs a Windows toolkit that has no build rules for Visual Studio")
+        self.workbook("vs", "--output", self.scratch, env={"WORKBOOK_GPU_ARCHS": "90"})
+        line = ElementTree.parse(self.scratch / "01-hello.vcxproj").findtext(
+            ".//NMakeBuildCommandLine", None, XML
+        )
+        command = unquote(line).replace("%%", "%")  # As MSBuild, and then its batch file, would read it.
+        subprocess.run(command, cwd=self.scratch, env=self.toolkit.environment(), capture_output=True)
+        self.assertIn(b"Hello from the GPU", (self.scratch / "01-hello.exe").read_bytes())
 
 
 @machines.needs_linux

@@ -16,7 +16,7 @@ using support::ProcessResult;
 
 constexpr int compile_limit_seconds = 300;
 
-// The exit statuses of `cuda-emulator build`.
+// The exit statuses of `cuda-emulator build`. The command for nvcc shares the first.
 constexpr int compile_error = 1;
 constexpr int needs_a_gpu = 3;
 
@@ -55,12 +55,18 @@ void add_nvcc_verdict(const ProcessResult& nvcc, const Request& request, Outcome
     if (nvcc.succeeded()) {
         return;
     }
+    if (nvcc.exit_status != compile_error || nvcc.timed_out) {
+        outcome.caveats.push_back(
+            "nvcc could not say whether this is legal CUDA, through no fault of the file: " +
+            (nvcc.timed_out ? "it did not finish in five minutes." : trimmed(nvcc.output)));
+        return;
+    }
     std::vector<Finding> errors = read_compiler_errors(nvcc.output, "illegal-cuda");
     if (errors.empty()) {
         Finding whole;
         whole.kind = "illegal-cuda";
         whole.place.source.file = request.source;
-        whole.message = nvcc.timed_out ? "it did not finish in five minutes" : nvcc.output;
+        whole.message = nvcc.output;
         errors.push_back(whole);
     }
     for (Finding& error : errors) {
@@ -80,9 +86,9 @@ Outcome not_built(const ProcessResult& build) {
         outcome.unfinished =
             "The program uses CUDA that the emulator lacks. On a machine with a GPU, pass --backend cuda.";
     } else {
-        outcome.unfinished = build.timed_out
-                                 ? "Compiling did not finish in five minutes."
-                                 : "The emulator cannot build the program for checking; the reason is above.";
+        outcome.unfinished =
+            build.timed_out ? "Compiling did not finish in five minutes."
+                            : "The emulator failed, through no fault of the program; the reason is above.";
     }
     return outcome;
 }

@@ -70,7 +70,7 @@ public:
             if (contains(title, "SUMMARY:")) {
                 summarised = summarised || !starts_with(title, "LEAK");
                 if (contains(title, "not printed") && !device_failed_) {
-                    log_.problem = "compute-sanitizer found more errors than it printed.";
+                    add_problem("compute-sanitizer found more errors than it printed.");
                 }
             } else if (starts_with(title, "Program hit")) {
                 failed_call(entries, i);
@@ -145,14 +145,14 @@ private:
             }
             return;
         } else if (contains(title, "didn't terminate successfully")) {
-            log_.problem =
+            add_problem(
                 "The program crashed on the host, where compute-sanitizer cannot see. Check it without "
-                "--backend cuda.";
+                "--backend cuda.");
             return;
         } else if (starts_with(title, "Warning")) {
             return;
         } else {
-            log_.problem = "compute-sanitizer says: " + sentence(title);
+            add_problem("compute-sanitizer says: " + sentence(title));
             return;
         }
         add(log_.findings, finding);
@@ -216,6 +216,13 @@ private:
                               "), and the program carried on without looking.";
             finding.advice = "Check what every call returns, and cudaGetLastError() after every launch.";
             add(log_.findings, finding);
+        }
+    }
+
+    // Every one is kept: the first often has the fix, and the next only a symptom.
+    void add_problem(const std::string& problem) {
+        if (!contains(log_.problem, problem)) {
+            log_.problem += (log_.problem.empty() ? "" : " ") + problem;
         }
     }
 

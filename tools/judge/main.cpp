@@ -41,8 +41,12 @@ std::string read_seed() {
 std::vector<Case> make_cases(const Settings& settings) {
     support::ProcessOptions options;
     options.timeout_seconds = settings.wall_limit;
+    // On Windows, the reference gets its arguments in a code page that may be unable to spell the folder.
+    const std::size_t name = settings.secret.find_last_of("/\\") + 1;
+    options.directory = settings.secret.substr(0, name);
     const support::ProcessResult made = support::run_process(
-        {settings.reference, read_seed(), settings.on_gpu ? "gpu" : "emulator", settings.secret}, options);
+        {settings.reference, read_seed(), settings.on_gpu ? "gpu" : "emulator", settings.secret.substr(name)},
+        options);
     std::vector<Case> cases;
     const bool read =
         made.succeeded() && CaseFile(settings.secret.c_str(), CaseFile::Mode::read).transfer(cases);

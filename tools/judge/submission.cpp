@@ -18,10 +18,10 @@ constexpr const char* most_steps = "20000000";
 constexpr const char* report_file = "report";
 constexpr std::size_t most_output = std::size_t{1} << 20;
 
-// How `cuda-emulator build` and a sandbox say that the trouble is their own.
+// How `cuda-emulator build`, and a sandbox or the command for nvcc, say that the trouble is their own.
 constexpr int wrong_call = 2;
 constexpr int cannot_check = 4;
-constexpr int sandbox_failed = 125;
+constexpr int tool_failed = 125;
 
 support::ProcessOptions options_for(const Settings& settings) {
     support::ProcessOptions options;
@@ -32,7 +32,7 @@ support::ProcessOptions options_for(const Settings& settings) {
     return options;
 }
 
-// In GCC's words, or in Clang's.
+// In GCC's and Microsoft's words, or in Clang's.
 bool lacks_header(const std::string& messages) {
     return messages.find("No such file") != std::string::npos ||
            messages.find("file not found") != std::string::npos;
@@ -93,10 +93,10 @@ MaybeFailure compile(const Settings& settings) {
     if (!cannot_start[0].empty() || !cannot_start[1].empty()) {
         throw std::runtime_error(cannot_start[0] + cannot_start[1]);
     }
-    const bool driver_gave_up =
-        !settings.on_gpu && (built.exit_status == wrong_call || built.exit_status == cannot_check);
-    if (driver_gave_up || built.exit_status == sandbox_failed || by_nvcc.exit_status == sandbox_failed) {
-        throw std::runtime_error(by_nvcc.exit_status == sandbox_failed ? by_nvcc.output : built.output);
+    const bool driver_gave_up = !settings.on_gpu && (built.crashed || built.exit_status == wrong_call ||
+                                                     built.exit_status == cannot_check);
+    if (driver_gave_up || built.exit_status == tool_failed || by_nvcc.exit_status == tool_failed) {
+        throw std::runtime_error(by_nvcc.exit_status == tool_failed ? by_nvcc.output : built.output);
     }
     if (!built.succeeded()) {
         return compile_failure("compile-error", "It does not compile:\n", built);
@@ -124,7 +124,7 @@ std::vector<Observation> run(const Settings& settings, unsigned part, const std:
     options.environment.emplace_back("CUDA_EMULATOR_MAX_STEPS", most_steps);
     options.environment.emplace_back("CUDA_EMULATOR_MEMORY_MB", "32");
     support::ProcessResult process = support::run_process(command, options);
-    if (process.exit_status == sandbox_failed && support::read_file(folder + report_file).empty()) {
+    if (process.exit_status == tool_failed && support::read_file(folder + report_file).empty()) {
         throw std::runtime_error(process.output);
     }
 

@@ -3,14 +3,14 @@
 # Sets runs_on ('cuda' or 'emulator'), have_nvcc and have_gpu. With nvcc it also sets cuda_dep, cublas_dep,
 # cuda_overrides (for override_options), cuda_arch_args and cuda_hopper_arch_args.
 
-if meson.get_compiler('cpp').get_argument_syntax() == 'msvc'
+cpp = meson.get_compiler('cpp')
+if cpp.get_define('_MSC_VER') != ''
+  microsoft_args = ['-D_CRT_SECURE_NO_WARNINGS']
+  if cpp.get_argument_syntax() == 'msvc'
+    microsoft_args += cpp.get_supported_arguments('/utf-8', '/Zc:preprocessor', '/Zc:__cplusplus')
+  endif
   foreach native : meson.is_cross_build() ? [false] : [false, true]
-    add_project_arguments(
-      meson.get_compiler('cpp').get_supported_arguments('/utf-8', '/Zc:preprocessor', '/Zc:__cplusplus'),
-      '/D_CRT_SECURE_NO_WARNINGS',
-      language: 'cpp',
-      native: native,
-    )
+    add_project_arguments(microsoft_args, language: 'cpp', native: native)
   endforeach
 endif
 
@@ -44,7 +44,21 @@ else
     toolchain += {fields[0]: values}
   endforeach
 
+  # Reading them makes Meson ask again when one changes.
+  foreach source : toolchain['sources']
+    import('fs').read(source)
+  endforeach
+
   toolchain_problems = toolchain.get('build_problem', [])
+  if toolchain_problems == [] and not meson.get_external_property('nvcc_takes_any_name', false)
+    foreach special : ['$', '`', '"']
+      if (meson.project_source_root() + meson.project_build_root()).contains(special)
+        toolchain_problems = [
+          f'nvcc would hand the @special@ in this folder\'s path to a shell. Rename it, or use ./workbook run',
+        ]
+      endif
+    endforeach
+  endif
   if toolchain_problems == []
     have_nvcc = add_languages('cuda', native: false, required: false)
     toolchain_problems = have_nvcc ? [] : toolchain['if_rejected']
@@ -89,7 +103,7 @@ if have_nvcc
   if toolchain['cublas'] == []
     summary('cuBLAS', 'not in this toolkit')
   elif host_machine.system() == 'windows'
-    cublas_dep = declare_dependency(link_args: ['-lcublas'])
+    cublas_dep = declare_dependency(link_args: toolchain['cublas'][0] / toolchain['cublas'][1])
   else
     cublas_dep = declare_dependency(
       link_args: ['-l:' + toolchain['cublas'][1], '-Wl,-rpath=' + toolchain['cublas'][0]],

@@ -61,6 +61,8 @@ def main(request: str, nvcc: str = "") -> None:
     else:
         facts = toolkit_facts(toolkit, driver, request)
     facts["gpu_problem"] = [driver.problem] if driver.problem else []
+    modules = (module for name, module in sys.modules.items() if name.startswith("workbook."))
+    facts["sources"] = [str(module.__file__) for module in modules]
     facts["devices"] = [device.name for device in driver.devices]
     for name, values in facts.items():
         line = "\t".join([name, *(" ".join(value.split("\n    ")) for value in values)])

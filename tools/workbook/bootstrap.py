@@ -1,4 +1,4 @@
-"""Fetches what the machine lacks into the checkout: Meson, Ninja and Catch2.
+"""Fetches what the machine lacks into the checkout: Meson, Ninja, Catch2 and, beside Visual Studio, clang.
 
 pip and conda do the fetching, so the user's proxy and mirror settings apply.
 """
@@ -19,6 +19,7 @@ from .locking import locked
 from .processes import run_tool
 
 OLDEST = {"meson": (1, 9, 1), "ninja": (1, 11, 0)}
+ZIG_VERSION = "0.17.1"
 FETCHED = paths.STATE / "tools"
 
 
@@ -32,13 +33,21 @@ class BuildTools(NamedTuple):
 
 def build_tools() -> BuildTools:
     """The machine's own Meson and Ninja where they are new enough; otherwise PyPI's."""
-    ninja = _installed("ninja") or shutil.which("ninja", path=_fetch("ninja") / "bin")
+    ninja = _installed("ninja") or shutil.which("ninja", path=_fetch_newest("ninja") / "bin")
     if ninja is None:
         raise WorkbookError(f"The Ninja in {FETCHED} is damaged. Delete that folder and run this again.")
     if meson := _installed("meson"):
         return BuildTools([meson], ninja, {"NINJA": ninja})
-    variables = {"NINJA": ninja, "PYTHONPATH": str(_fetch("meson"))}
+    variables = {"NINJA": ninja, "PYTHONPATH": str(_fetch_newest("meson"))}
     return BuildTools([sys.executable, "-m", "mesonbuild.mesonmain"], ninja, variables)
+
+
+def clang() -> tuple[Path, Path]:
+    """The Zig project's zig.exe, in which `zig clang` is plain clang, and that clang's own headers."""
+    folder = _fetch(
+        f"clang-{ZIG_VERSION}", f"ziglang=={ZIG_VERSION}", "clang, which checking needs (100 MB),"
+    )
+    return folder / "ziglang/zig.exe", folder / "ziglang/lib/include"
 
 
 def catch2() -> Path | None:
@@ -75,16 +84,19 @@ def _installed(tool: str) -> str | None:
     return program if version and tuple(map(int, version.groups())) >= OLDEST[tool] else None
 
 
-def _fetch(tool: str) -> Path:
+def _fetch_newest(tool: str) -> Path:
+    return _fetch(tool, f"{tool}>={'.'.join(map(str, OLDEST[tool]))},<2", tool)
+
+
+def _fetch(tool: str, wanted: str, description: str) -> Path:
     folder = FETCHED / tool
     with locked(folder):
         if folder.exists():
             return folder
-        terminal.note(f"Fetching {tool} from PyPI into {folder}...")
+        terminal.note(f"Fetching {description} from PyPI into {folder}...")
         # The folder gets its name only when it is whole, so an interrupted fetch is simply done again.
         with tempfile.TemporaryDirectory(dir=FETCHED) as name:
             scratch = Path(name)
-            wanted = f"{tool}>={'.'.join(map(str, OLDEST[tool]))},<2"
             run_tool(
                 [
                     *pip_command(scratch),

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+import tempfile
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,15 @@ from .backend import Backend
 from .errors import ToolError, WorkbookError
 from .locking import locked
 from .processes import run_tool
+from .toolkit.call_nvcc import is_plain
 
 NO_COMPILER = """There is no C++ compiler on this machine. Install one, and run this again:
   Debian, Ubuntu, WSL: sudo apt install g++
   Fedora: sudo dnf install gcc-c++
   macOS: xcode-select --install
   Windows: Visual Studio, with the workload "Desktop development with C++" (see docs/windows.md)"""
+
+MESON_PRINTS_ANY_PATH = {"PYTHONIOENCODING": "utf-8"}
 
 
 class Build:
@@ -28,10 +32,14 @@ class Build:
         self.backend = backend
         toolkit = backend.toolkit if backend.name == "cuda" else None
         self.folder = paths.BUILDS / (f"cuda-{toolkit.version}" if toolkit else "emulator")
-        self._environment = backend.build_environment()
+        self._environment = backend.build_environment() | MESON_PRINTS_ANY_PATH
         # A change in any of these is one that Meson would not notice.
         self._inputs = [str(paths.ROOT), str(self.folder), sys.executable, self._environment.get("CXX", "")]
+        self._nvcc: list[str] = []  # How Meson is to start it, where a folder's name needs call_nvcc.py.
         if toolkit:
+            if not all(map(is_plain, (paths.ROOT, self.folder.resolve(), Path(tempfile.gettempdir())))):
+                self._nvcc = toolkit.nvcc_command
+            self._inputs += self._nvcc
             self._inputs += [str(toolkit.nvcc), *(str(each.capability) for each in gpu.probe().devices)]
 
     def compile(self, *targets: str) -> None:
@@ -70,7 +78,7 @@ class Build:
 
     def environment(self, running: bool = False) -> dict[str, str]:
         """The whole environment for Meson, Ninja and the compilers; if `running`, for their programs too."""
-        return (self.backend.environment() if running else self._environment) | self._tools.variables
+        return self._environment | (self.backend.environment() if running else {}) | self._tools.variables
 
     def _ninja(self, *files: str) -> None:
         command = [self._tools.ninja, "-C", str(self.folder), "--quiet", "-k", "0", *files]
@@ -105,8 +113,10 @@ class Build:
         terminal.note(f"Setting up {self.folder}. The first build takes a little while.")
         shutil.rmtree(self.folder, ignore_errors=True)
         command = [*tools.meson, "setup", f"-Druns_on={self.backend.name}", str(self.folder), str(paths.ROOT)]
+        command += [f"--native-file={self._write_native_file()}"] if self._nvcc else []
+        here = self.folder if self._nvcc else None
         try:
-            run_tool(command, "Meson could not set up the build.", self._environment | tools.variables)
+            run_tool(command, "Meson could not set up the build.", self._environment | tools.variables, here)
         except ToolError as error:
             # Meson keeps a compiler's own complaint in its log.
             log = self.folder / "meson-logs/meson-log.txt"
@@ -114,3 +124,11 @@ class Build:
                 error.log = b"\n".join(log.read_bytes().splitlines()[-60:])
             raise
         return tools
+
+    def _write_native_file(self) -> str:
+        """Returns only its name, because Meson would expand a $ in its path."""
+        words = ", ".join(f"'''{Path(word).as_posix()}'''" for word in self._nvcc)
+        file = self.folder / "nvcc.ini"
+        self.folder.mkdir(exist_ok=True)
+        file.write_text(f"[binaries]\ncuda = [{words}]\n[properties]\nnvcc_takes_any_name = true\n", "utf-8")
+        return file.name

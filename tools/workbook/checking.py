@@ -8,22 +8,17 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from . import gpu, paths, terminal
+from . import bootstrap, gpu, paths, terminal
 from .backend import Backend
 from .build import Build
 from .errors import WorkbookError
-from .processes import run_tool
-from .toolkit import Toolkit, msvc
+from .processes import operand, run_compiler
+from .toolkit import Toolkit
 
 EMULATOR_TARGETS = ("cuda-emulator", "cuda-emulator-runtime", "cuda-emulator-checker")
-
-NO_CLANG = """Checking needs clang, because Microsoft's compiler cannot report a program's memory accesses.
-In the Visual Studio Installer choose Modify, then 'Individual components', and tick
-'C++ Clang Compiler for Windows'. Or, in a terminal: winget install LLVM.LLVM"""
 
 
 class Result(NamedTuple):
@@ -34,25 +29,15 @@ class Result(NamedTuple):
     svg: str | None  #: the pictures, if any line touched memory
 
 
-@dataclass(frozen=True)
 class _WithClang(Backend):
-    """The emulator in Visual Studio's environment, built by a clang."""
-
-    clang: str = ""
+    """The emulator, built by clang with Visual Studio's libraries and linker."""
 
     def build_environment(self) -> dict[str, str]:
-        variables = super().build_environment()
-        variables["PATH"] = os.pathsep.join([os.path.dirname(self.clang), variables.get("PATH", "")])
-        return variables | {"CC": "clang", "CXX": "clang++"}
-
-
-def find_clang() -> Path | None:
-    """Visual Studio's own clang, else one on PATH, else the one that LLVM's installer leaves off PATH."""
-    folders = [each.path / "VC/Tools/Llvm/x64/bin" for each in msvc.installations()]
-    folders += map(Path, os.get_exec_path())
-    if program_files := os.environ.get("PROGRAMFILES"):
-        folders.append(Path(program_files, "LLVM/bin"))
-    return next((folder / "clang++.exe" for folder in folders if (folder / "clang++.exe").is_file()), None)
+        program, headers = bootstrap.clang()
+        clang = [str(program), "clang", "--driver-mode=g++", "--target=x86_64-pc-windows-msvc"]
+        clang += [f"-resource-dir={headers.parent}"]
+        # Meson would prefer an llvm-ar on PATH, whose thin archives link.exe refuses.
+        return super().build_environment() | {"CXX": subprocess.list2cmdline(clang), "AR": "lib"}
 
 
 def checker_build() -> Build:
@@ -62,10 +47,7 @@ def checker_build() -> Build:
     default = "cl" if shutil.which("cl.exe", path=variables.get("PATH")) else ""
     if Path(variables.get("CXX", default)).stem.lower() not in ("cl", "clang-cl"):
         return Build(backend)
-    clang = find_clang()
-    if clang is None:
-        raise WorkbookError(NO_CLANG)
-    build = Build(_WithClang("emulator", clang=str(clang)))
+    build = Build(_WithClang("emulator"))
     build.folder = paths.BUILDS / "emulator-clang"  # `run` keeps its build by Microsoft's compiler.
     return build
 
@@ -92,7 +74,7 @@ def check(backend: Backend, source: Path, options: Sequence[str], arguments: Seq
         report, svg = folder / "report.json", folder / "traffic.svg"
         command += ["--scratch", str(folder / "program"), "--json", str(report), "--svg", str(svg), *options]
         command += ["--colour"] if terminal.has_colour(sys.stderr) else []
-        status = subprocess.run([*command, _operand(source), "--", *arguments], env=environment).returncode
+        status = subprocess.run([*command, operand(source), "--", *arguments], env=environment).returncode
         if not report.exists():
             raise WorkbookError(f"cuda-check failed with status {status}, so {source} was not checked.")
         return Result(status, json.loads(_text(report)), _text(svg) if svg.exists() else None)
@@ -104,9 +86,8 @@ def _on_emulator(build: Build, toolkit: Toolkit | None) -> tuple[list[str], dict
     build.compile("cuda-check", *EMULATOR_TARGETS)
     command = [str(build.program("cuda-check")), "--driver", str(build.program("cuda-emulator"))]
     if toolkit is not None:
-        # The emulator's device has compute capability 8.0.
-        nvcc = [str(toolkit.nvcc), "-std=c++17", "-arch=sm_80", f"-ccbin={toolkit.host_compiler}"]
-        command += [part for word in nvcc + toolkit.compile_options() for part in ("--nvcc", word)]
+        nvcc = toolkit.nvcc_command + toolkit.legality_options()
+        command += [part for word in nvcc for part in ("--nvcc", word)]
     return [*command, "-I", os.curdir if Path.cwd() == paths.ROOT else str(paths.ROOT)], build.environment(
         running=True
     )
@@ -128,7 +109,7 @@ def _on_gpu(backend: Backend, source: Path, folder: Path) -> tuple[list[str], di
     compile_command = [
         word for word in backend.toolkit.compile_command(source, program, driver) if word != "-O2"
     ]
-    run_tool([*compile_command, "-g"], f"{source} does not compile.", backend.build_environment())
+    run_compiler([*compile_command, "-g"], source, backend.build_environment())
     command = [str(build.program("cuda-check")), "--sanitizer", str(sanitizer), "--program", str(program)]
     return command, backend.environment()
 
@@ -139,10 +120,6 @@ def _scratch() -> Iterator[Path]:
     paths.BUILDS.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=paths.BUILDS) as folder:
         yield Path(folder)
-
-
-def _operand(source: Path) -> str:
-    return os.path.join(os.curdir, source) if str(source).startswith("-") else str(source)
 
 
 def _text(path: Path) -> str:

@@ -2,7 +2,6 @@
 
 import argparse
 import importlib
-import io
 import os
 import sys
 from pathlib import Path
@@ -35,10 +34,7 @@ def build_parser(names: list[str]) -> argparse.ArgumentParser:
 
 def main(argv: list[str]) -> int:
     """Runs one command. Whatever follows `--` reaches it as `args.program_args`."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace", line_buffering=True)
-
+    terminal.use_utf8()
     split = argv.index("--") if "--" in argv else len(argv)
     names = command_names()
     parser = build_parser(argv[:1] if argv and argv[0] in names else names)  # Importing all is slower.

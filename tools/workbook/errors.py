@@ -16,6 +16,7 @@ class UsageError(WorkbookError):
 class ToolError(WorkbookError):
     """A program that we ran failed. Its log is shown, and searched for known causes."""
 
-    def __init__(self, message: str, log: bytes) -> None:
+    def __init__(self, message: str, log: bytes, status: int = 1) -> None:
         super().__init__(message)
         self.log = log
+        self.status = status

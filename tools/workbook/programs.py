@@ -6,9 +6,8 @@ from . import gpu, paths, terminal
 from .backend import Backend
 from .build import Build
 from .errors import UsageError
-from .processes import run_tool
-
-SOURCE_SUFFIXES = (".cu", ".cpp", ".cc", ".cxx", ".c")
+from .processes import operand, run_compiler
+from .toolkit.call_nvcc import SOURCE_SUFFIXES
 
 
 def source_file(word: str) -> Path | None:
@@ -28,9 +27,9 @@ def compile_file(backend: Backend, source: Path, folder: Path) -> Path:
         command = backend.toolkit.compile_command(source, program, gpu.probe())
     else:
         build = Build(backend)
-        build.compile("cuda-emulator")
-        command = [str(build.program("cuda-emulator")), "build", str(source)]
+        build.compile("cuda-emulator", "cuda-emulator-runtime")
+        command = [str(build.program("cuda-emulator")), "build", operand(source)]
         command += ["-o", str(program), "-I", str(paths.ROOT)]
-    if warnings := run_tool(command, f"{source} does not compile.", backend.build_environment()).strip():
+    if warnings := run_compiler(command, source, backend.build_environment()).strip():
         terminal.note(warnings.decode(errors="replace"))
     return program

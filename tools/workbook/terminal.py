@@ -1,5 +1,7 @@
 """Messages and colour."""
 
+import atexit
+import io
 import os
 import sys
 from typing import TextIO
@@ -17,6 +19,19 @@ def has_colour(stream: TextIO | None = None) -> bool:
 def paint(text: str, style: str, stream: TextIO | None = None) -> str:
     """`text` in one of STYLES, where the stream takes colour."""
     return f"\033[{STYLES[style]}m{text}\033[0m" if has_colour(stream) else text
+
+
+def use_utf8() -> None:
+    """Makes all output UTF-8, as our C++ tools' is. Ninja needs the same of cl, which follows the console."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
+    if sys.platform == "win32":
+        import ctypes
+
+        console = ctypes.windll.kernel32
+        atexit.register(console.SetConsoleOutputCP, console.GetConsoleOutputCP())
+        console.SetConsoleOutputCP(65001)
 
 
 def note(message: str) -> None:

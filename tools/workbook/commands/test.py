@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from .. import backend as backends
-from .. import bootstrap, options, paths, terminal
+from .. import bootstrap, checking, options, paths, terminal
 from ..backend import Backend
 from ..build import Build
 from ..errors import ToolError
@@ -33,12 +33,18 @@ def main(args: Namespace) -> int:
     """Runs Meson's tests, then the tests of this command."""
     backend = backends.choose(args)
     build = Build(backend)
-    results = provide_catch2(build) + meson_tests(build)
+    results = provide_catch2(build)
+    checker = checking.checker_build() if backend.name == "emulator" else build
+    if checker.folder == build.folder:
+        results += meson_tests(build)
+    else:  # Microsoft's compiler built the lessons, and clang builds the checker.
+        results += meson_tests(build, "--no-suite=checker", "--no-suite=checked")
+        results += provide_catch2(checker) + meson_tests(checker, "--suite=checker", "--suite=checked")
     if backend.name == "emulator" and backend.toolkit:
         results += meson_tests(Build(Backend("cuda", backend.toolkit)), "--suite", "nvcc")
     elif backend.name == "emulator":
         results.append(Result("compiling the lessons with nvcc", "skipped", "no toolkit is in use"))
-    results += command_tests()
+    results += python_tests("command")
 
     print()
     for status in ("skipped", "failed"):
@@ -92,10 +98,10 @@ def junit_result(case: ElementTree.Element) -> Result:
     return Result(name, "skipped", said[-1].removeprefix("Skipped: ") if said else "")
 
 
-def command_tests() -> list[Result]:
-    """Runs the Python tests in tests/command."""
+def python_tests(folder: str) -> list[Result]:
+    """Runs the Python tests in a folder of tests/."""
     suite = unittest.defaultTestLoader.discover(
-        str(paths.ROOT / "tests/command"), "test*.py", str(paths.ROOT)
+        str(paths.ROOT / "tests" / folder), "test*.py", str(paths.ROOT)
     )
     recorder = Recorder()
     suite.run(recorder)

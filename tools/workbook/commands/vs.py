@@ -6,7 +6,6 @@ from pathlib import Path
 from .. import options, paths, terminal
 from ..backend import Backend
 from ..build import Build
-from ..errors import WorkbookError
 from ..toolkit import msvc, selection, solution
 
 
@@ -24,10 +23,10 @@ def main(args: Namespace) -> int:
     toolset = msvc.choose(toolkit.limits.msvc) if toolkit.for_windows else None
     if not toolkit.for_windows:
         terminal.note(f"This is not Windows. The solution will need NVIDIA's CUDA {toolkit.version} there.")
-    elif not solution.has_build_rules(toolkit):
-        raise WorkbookError(
-            f"{toolkit} has no build rules for Visual Studio. Run NVIDIA's installer for that version "
-            f"with 'Visual Studio Integration' ticked. `{paths.COMMAND} run` works without them."
+    elif solution.needs_command_lines(toolkit):
+        terminal.note(
+            f"{toolkit} has no build rules for Visual Studio, so each project calls nvcc itself. For CUDA's "
+            "property pages, run NVIDIA's installer with 'Visual Studio Integration' ticked."
         )
 
     projects = solution.lesson_projects(Build(Backend("cuda", toolkit)).introspect("targets"))

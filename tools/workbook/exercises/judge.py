@@ -16,7 +16,7 @@ from typing import Any
 from .. import backend, checking, gpu, paths, terminal, toolkit
 from ..backend import Backend
 from ..errors import WorkbookError
-from ..processes import run_tool
+from ..processes import run_compiler
 from .catalog import Exercise, digest
 
 #: Given a step, 'compile' or 'run', and its folder, returns the words to put before the command.
@@ -90,9 +90,20 @@ class Judge:
             self.cache.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self.cache) as folder:
                 both, draft = Path(folder, "reference.cpp"), Path(folder, _PROGRAM)
-                both.write_text("".join(f'#include "{file.as_posix()}"\n' for file in sources), "utf-8")
-                command = [self.driver, "build", "-O0", both, "-o", draft, "-I", paths.ROOT]
-                run_tool(list(map(str, command)), f"{cases} does not compile.", self.environment)
+                both.write_text('#include <cases.cpp>\n#include "tools/judge/reference_main.cpp"\n')
+                command = [
+                    self.driver,
+                    "build",
+                    "-O0",
+                    both,
+                    "-o",
+                    draft,
+                    "-I",
+                    paths.ROOT,
+                    "-I",
+                    cases.parent,
+                ]
+                run_compiler(list(map(str, command)), cases, self.environment)
                 draft.replace(program)
         return program
 
@@ -104,7 +115,7 @@ class Judge:
         def commands(work: Path) -> dict[str, list[str]]:
             compiling, running = (sandbox(step, work) if sandbox else [] for step in ("compile", "run"))
             build = [str(self.driver), "build", "--check", "call-harness.cu", "-o", _PROGRAM, "-I", "."]
-            legality = [*self.nvcc, "-std=c++17", "-arch=sm_80", "-w", "-I.", "-cuda", "-o", "legal.ii"]
+            legality = [*self.nvcc, "-w", "-I.", "-cuda", "-o", "legal.ii"]
             return {
                 "compile": [*compiling, *build],
                 "nvcc": [*compiling, *legality, "-x", "cu", exercise.file_name] if self.nvcc else [],
@@ -119,7 +130,8 @@ class Judge:
         if self.gpu is None or self.gpu.toolkit is None:
             raise WorkbookError("There is no GPU to run this on.")
         build = self.gpu.toolkit.compile_command(Path("call-harness.cu"), Path(_PROGRAM), gpu.probe())
-        build[1:1] = ["-I.", "-DJUDGE_ON_GPU"]  # First, so that only the copy of common/ is ever included.
+        first = len(self.gpu.toolkit.nvcc_command)  # So that only the copy of common/ is ever included.
+        build[first:first] = ["-I.", "-DJUDGE_ON_GPU"]
 
         def commands(work: Path) -> dict[str, list[str]]:
             return {"compile": build, "run": [str(work / _PROGRAM)], "on": ["gpu"]}
@@ -218,9 +230,7 @@ def build(args: Namespace) -> Judge:
         tools.program("exercise-judge"),
         tools.program("cuda-emulator"),
         tools.folder / "references",
-        nvcc=[str(usable.nvcc), f"-ccbin={usable.host_compiler}", *usable.compile_options()]
-        if usable
-        else [],
+        nvcc=[*usable.nvcc_command, *usable.legality_options()] if usable else [],
         environment=tools.environment(),
         gpu=chosen if chosen.name == "cuda" else None,
     )

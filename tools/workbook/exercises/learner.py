@@ -5,8 +5,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from .. import options, paths, programs, terminal
+from .. import options, paths, terminal
 from ..errors import UsageError
+from ..toolkit.call_nvcc import SOURCE_SUFFIXES
 from . import catalog, display, judge, work
 from .catalog import Exercise
 from .judge import Judge, Verdict
@@ -24,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def is_exercise(target: str | None) -> bool:
     """Whether `check` was given an exercise, by name or by its file, and not a whole program."""
-    if target is None or Path(target).suffix.lower() not in programs.SOURCE_SUFFIXES:
+    if target is None or Path(target).suffix.lower() not in SOURCE_SUFFIXES:
         return True
     file = Path(target).resolve()
     if (file.parent / "exercise.ini").is_file():

@@ -75,7 +75,7 @@ def build(toolkit_spec: str | None) -> Toolset:
         driver=str(tools.program("cuda-emulator")),
         confine=str(tools.program("confine")),
         references=str(tools.folder / "references"),
-        nvcc=[str(cuda.nvcc), f"-ccbin={cuda.host_compiler}", *cuda.compile_options()],
+        nvcc=[str(cuda.nvcc), *cuda.legality_options()],  # In the sandbox, every name is plain.
         search_path=":".join(dict.fromkeys(map(str, folders))),
         readable=[str(path) for path in dict.fromkeys(readable) if path != Path("/")],
     )

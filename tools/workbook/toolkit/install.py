@@ -4,7 +4,6 @@ import dataclasses
 import json
 import os
 import platform
-import re
 import shutil
 import subprocess
 import sys
@@ -114,7 +113,6 @@ def _from_wheels(number: str, folder: Path) -> None:
     if toolkit is None:
         raise WorkbookError("its wheels hold no nvcc for this machine")
     if toolkit.for_windows:
-        _make_import_library(toolkit)
         return
     # Wheels cannot hold links, which a plain `nvcc -lcublas` needs.
     (toolkit.root / "lib64").symlink_to("lib")
@@ -138,26 +136,6 @@ def _with_compiler(toolkit: Toolkit, folder: Path) -> Toolkit:
         raise WorkbookError(f"{toolkit.obstacle()}.\nconda-forge has a GCC that fits, but {error}") from error
     set_aside.replace(marker)
     return dataclasses.replace(toolkit)  # A copy, which looks for its compiler afresh.
-
-
-def write_cublas_exports(toolkit: Toolkit) -> Path:
-    """Lists cuBLAS's functions in a .def file, from which a Windows import library can be made."""
-    header, library = toolkit.header("cublas_api.h"), toolkit.shared_library("cublas")
-    if header is None or library is None:
-        raise WorkbookError("its wheels hold no cuBLAS")
-    functions = set(re.findall(r"CUBLASWINAPI\s+(cublas\w+)\s*\(", header.read_text(errors="replace")))
-    definition = toolkit.root / "lib/x64/cublas.def"
-    definition.write_text("\n".join([f"LIBRARY {library.name}", "EXPORTS", *sorted(functions), ""]))
-    return definition
-
-
-def _make_import_library(toolkit: Toolkit) -> None:
-    """The Windows wheels have cuBLAS's DLL and headers, but not the cublas.lib that links the two."""
-    if toolkit.host_compiler is None:
-        raise WorkbookError(msvc.why_none_fits(toolkit.limits.msvc))
-    definition = write_cublas_exports(toolkit)
-    librarian = Path(toolkit.host_compiler).with_name("lib.exe")
-    _run([str(librarian), "/machine:x64", f"/def:{definition}", f"/out:{definition.with_suffix('.lib')}"])
 
 
 def _from_conda(number: str, folder: Path) -> None:

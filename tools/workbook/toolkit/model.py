@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ from typing import NamedTuple
 from .. import paths
 from ..errors import WorkbookError
 from ..gpu import Driver, Version
-from . import architectures, msvc, versions
+from ..processes import operand
+from . import architectures, call_nvcc, import_library, msvc, versions
 from .query import ask
 
 # NVIDIA's installers and wheels, conda-forge, and Debian each arrange the same files differently.
@@ -79,9 +81,13 @@ class Toolkit:
         """The file to link for cuBLAS, if cuBLAS is installed."""
         if self.header("cublas_v2.h") is None:
             return None
-        if self.for_windows:
-            return find_file(self.root, LIBRARY_FOLDERS, "cublas.lib")
-        return self.shared_library("cublas")
+        header, library = self.header("cublas_api.h"), self.shared_library("cublas")
+        if not self.for_windows:
+            return library
+        own = find_file(self.root, LIBRARY_FOLDERS, "cublas.lib")
+        if own is None and header and library and self.host_compiler:
+            return import_library.make(header, library, Path(self.host_compiler), str(self.version))
+        return own
 
     @cached_property
     def limits(self) -> HostLimits:
@@ -103,7 +109,7 @@ class Toolkit:
     @cached_property
     def architectures(self) -> list[int]:
         """Every architecture that its nvcc builds machine code for, in order."""
-        listed = re.findall(r"^sm_(\d+)\s*$", ask(str(self.nvcc), "--list-gpu-code"), re.MULTILINE)
+        listed = re.findall(r"^sm_(\d+)\s*$", ask(*self.nvcc_command, "--list-gpu-code"), re.MULTILINE)
         return sorted({int(number) for number in listed})
 
     @property
@@ -170,9 +176,19 @@ class Toolkit:
         variables["CUDA_PATH"] = variables["CUDA_HOME"] = str(self.root)
         return variables
 
+    @property
+    def nvcc_command(self) -> list[str]:
+        """How to start nvcc, wherever it is given a name that a user chose."""
+        return [sys.executable, "-I", "-S", call_nvcc.__file__, str(self.nvcc)]
+
+    def legality_options(self) -> list[str]:
+        """The options with which nvcc says whether a file is CUDA for the emulator's device."""
+        return [f"-ccbin={self.host_compiler}", *self.compile_options(), "-arch=sm_80"]
+
     def compile_options(self, for_windows: bool = False) -> list[str]:
         """The nvcc options of every compilation, beside optimisation and architectures."""
-        options = ["-lineinfo", "--extended-lambda", "-Wno-deprecated-gpu-targets"]
+        # Not Meson's cuda_std, which it drops on Windows.
+        options = ["-std=c++17", "-lineinfo", "--extended-lambda", "-Wno-deprecated-gpu-targets"]
         if for_windows or self.for_windows:
             options += [f"-Xcompiler={option}" for option in MSVC_OPTIONS]
         return options
@@ -186,14 +202,18 @@ class Toolkit:
         toolkit's own folder unless given. `request` is as for `architectures.choose`.
         """
         targets = architectures.choose(request, self.architectures, driver.devices)
-        command = [str(self.nvcc), "-std=c++17", "-O2", "--threads=0", *self.compile_options()]
+        command = [*self.nvcc_command, "-O2", "--threads=0", *self.compile_options()]
         command += [*targets.nvcc_options(self.has_hopper_code), f"-I{paths.ROOT}"]
-        command += ["-x", "cu", str(source), "-o", str(output)]
+        command += ["-x", "cu", operand(source), "-o", str(output)]
         runtime = find_file(self.root, LIBRARY_FOLDERS, "*cudart_static.*")
         if runtime:
             command.append(f"-L{runtime.parent}")  # Some wheels' nvcc looks only in a lib64 that they lack.
         if self.for_windows:
-            return [*command, "-Xcompiler=/MT", *(["-lcublas"] if self.cublas else [])]
+            return [
+                *command,
+                "-Xcompiler=/MT",
+                *([f"-L{self.cublas.parent}", "-lcublas"] if self.cublas else []),
+            ]
         if self.cublas:
             search = library_path or self.cublas.parent
             command += ["-Xlinker=--as-needed", f"-l:{self.cublas.name}", f'-Xlinker=-rpath="{search}"']
@@ -202,6 +222,8 @@ class Toolkit:
     def _build_obstacle(self) -> str | None:
         if self.version < versions.OLDEST_SUPPORTED:
             return f"the lessons need CUDA {versions.OLDEST_SUPPORTED} or newer"
+        if set(str(self.root)) & set('$`"'):
+            return "nvcc hands its own folder's name to a shell, so move it to one without $, ` or \""
         if self.header("cuda_runtime.h") is None:
             return "its runtime headers are missing"
         if not self.architectures:
@@ -227,7 +249,7 @@ class Toolkit:
         # Distributions patch the toolkit's headers, so only a compilation can tell.
         with tempfile.TemporaryDirectory() as folder:
             output = Path(folder, "empty.ii")
-            ask(str(self.nvcc), f"-ccbin={compiler}", "--cuda", "-x", "cu", os.devnull, "-o", str(output))
+            ask(*self.nvcc_command, f"-ccbin={compiler}", "--cuda", "-x", "cu", os.devnull, "-o", str(output))
             return output.exists()
 
     def _accepts(self, compiler: str) -> bool:

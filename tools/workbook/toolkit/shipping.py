@@ -10,7 +10,7 @@ from pathlib import Path
 from .. import paths
 from ..errors import UsageError, WorkbookError
 from ..gpu import Driver
-from ..processes import run_tool
+from ..processes import run_compiler
 from . import versions
 from .model import Toolkit
 
@@ -21,16 +21,16 @@ MANIFEST = "shipped.json"
 def build(toolkit: Toolkit, source: Path, program: Path, request: str) -> None:
     """Links the CUDA and C++ runtimes statically, and makes the program look for cuBLAS beside itself."""
     command = toolkit.compile_command(source, program, Driver(None), request, library_path="$ORIGIN")
-    failure, environment = f"{source} does not compile.", toolkit.environment()
+    environment = toolkit.environment()
     if not toolkit.for_windows:
         # The older kind of search path outranks LD_LIBRARY_PATH, so another toolkit there cannot interfere.
         # It covers only what the program itself names, which must therefore include cuBLASLt.
         command += ["-Xcompiler=-static-libstdc++,-static-libgcc", "-Xlinker=--disable-new-dtags"]
-        listing = [str(toolkit.nvcc), "-M", "-std=c++17", f"-I{paths.ROOT}", "-x", "cu", str(source)]
+        listing = [*toolkit.nvcc_command, "-M", "-std=c++17", f"-I{paths.ROOT}", "-x", "cu", str(source)]
         helper = toolkit.shared_library("cublasLt")
-        if helper and b"/cublas_api.h" in run_tool(listing, failure, environment):
+        if helper and b"/cublas_api.h" in run_compiler(listing, source, environment):
             command += ["-Xlinker=--no-as-needed", f"-l:{helper.name}"]
-    run_tool(command, failure, environment)
+    run_compiler(command, source, environment)
 
 
 def needed_libraries(toolkit: Toolkit, program: Path) -> list[Path]:

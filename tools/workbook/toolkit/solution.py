@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-from .. import paths
+from .. import gpu, paths
 from .model import DLL_FOLDERS, MSVC_OPTIONS, Toolkit
 from .msvc import Toolset, installations
 
@@ -39,7 +39,7 @@ def lesson_projects(targets: list[dict[str, Any]]) -> list[Project]:
             words = " ".join(word for step in steps for word in step["parameters"])
             pairs = dict.fromkeys(re.findall(r"arch=(compute_\w+),code=(\w+)", words))
             sources = [Path(name) for step in steps for name in step.get("sources", [])]
-            cublas = re.search(r"-l(:lib)?cublas", words) is not None
+            cublas = re.search(r"libcublas\.so|cublas\.lib", words) is not None
             projects.append(Project(target["name"], sources, list(pairs), cublas))
     return sorted(projects)
 
@@ -49,6 +49,11 @@ def has_build_rules(toolkit: Toolkit) -> bool:
     copies = list((toolkit.root / INTEGRATION).glob("*.props"))
     copies += [file for installation in installations() for file in installation.cuda_integrations]
     return any(file.name == f"CUDA {toolkit.version}.props" for file in copies)
+
+
+def needs_command_lines(toolkit: Toolkit) -> bool:
+    """Whether projects must call nvcc themselves, as with a toolkit that --toolkit fetched."""
+    return toolkit.for_windows and not has_build_rules(toolkit)
 
 
 def write(folder: Path, projects: list[Project], toolkit: Toolkit, toolset: Toolset | None) -> Path:
@@ -92,9 +97,13 @@ def _add(
     return element
 
 
+def _escaped(text: str) -> str:
+    """Text with none of MSBuild's special characters."""
+    return re.sub(r"[%$@;'?*]", lambda match: f"%{ord(match[0]):02X}", text)
+
+
 def _literal(path: Path | str) -> str:
-    """A path with backslashes, and with none of MSBuild's special characters."""
-    return re.sub(r"[%$@;'?*]", lambda match: f"%{ord(match[0]):02X}", str(path)).replace("/", "\\")
+    return _escaped(str(path)).replace("/", "\\")
 
 
 def _seen_from(folder: Path, path: Path) -> str:
@@ -121,7 +130,9 @@ def _project(
     _add(root, "PropertyGroup", settings, Label="Globals")
     _add(root, "Import", Project=r"$(VCTargetsPath)\Microsoft.Cpp.Default.props")
 
-    compiler = {"ConfigurationType": "Application", "PlatformToolset": "$(DefaultPlatformToolset)"}
+    with_rules = not needs_command_lines(toolkit)
+    kind = "Application" if with_rules else "Makefile"
+    compiler = {"ConfigurationType": kind, "PlatformToolset": "$(DefaultPlatformToolset)"}
     if toolset:
         compiler |= {"PlatformToolset": toolset.platform_toolset, "VCToolsVersion": toolset.version}
     _add(root, "PropertyGroup", compiler, Label="Configuration")
@@ -130,20 +141,19 @@ def _project(
     # The toolkit's own copy of the build customisations works even if it was installed before Visual Studio.
     own_copy = toolkit.root / INTEGRATION
     rules = _literal(own_copy) if own_copy.is_dir() else r"$(VCTargetsPath)\BuildCustomizations"
-    _add(
-        _add(root, "ImportGroup", Label="ExtensionSettings"),
-        "Import",
-        Project=f"{rules}\\CUDA {toolkit.version}.props",
-    )
+    rules += f"\\CUDA {toolkit.version}"
+    if with_rules:
+        _add(_add(root, "ImportGroup", Label="ExtensionSettings"), "Import", Project=f"{rules}.props")
 
-    dll_folders = ";".join(f"$(CudaToolkitDir)\\{_literal(name)}" for name in DLL_FOLDERS)
+    toolkit_folder = "$(CudaToolkitDir)" if with_rules else _literal(toolkit.root)
+    dll_folders = ";".join(f"{toolkit_folder}\\{_literal(name)}" for name in DLL_FOLDERS)
     folders = {
         "OutDir": "$(ProjectDir)$(Configuration)\\",
         "IntDir": "$(ProjectDir)$(Configuration)\\$(ProjectName).obj\\",
         "LocalDebuggerEnvironment": f"PATH={dll_folders};$(PATH)",
     }
-    _add(root, "PropertyGroup", folders)
-    for name in CONFIGURATIONS:
+    _add(root, "PropertyGroup", folders | ({} if with_rules else _command_lines(project, folder, toolkit)))
+    for name in CONFIGURATIONS if with_rules else ():
         definitions = _add(root, "ItemDefinitionGroup", Condition=f"'$(Configuration)'=='{name}'")
         _add_options(definitions, project, toolkit, _seen_from(folder, paths.ROOT), debug=name == "Debug")
 
@@ -151,7 +161,7 @@ def _project(
     for source in project.sources:
         _add(
             items,
-            "CudaCompile" if source.suffix == ".cu" else "ClCompile",
+            "CudaCompile" if source.suffix == ".cu" and with_rules else "ClCompile",
             Include=_seen_from(folder, source),
         )
     for pattern, kind in (
@@ -164,12 +174,23 @@ def _project(
             _add(items, kind, Include=_seen_from(folder, file))
 
     _add(root, "Import", Project=r"$(VCTargetsPath)\Microsoft.Cpp.targets")
-    _add(
-        _add(root, "ImportGroup", Label="ExtensionTargets"),
-        "Import",
-        Project=f"{rules}\\CUDA {toolkit.version}.targets",
-    )
+    if with_rules:
+        _add(_add(root, "ImportGroup", Label="ExtensionTargets"), "Import", Project=f"{rules}.targets")
     return root
+
+
+def _command_lines(project: Project, folder: Path, toolkit: Toolkit) -> dict[str, str]:
+    """The settings of a Makefile project. Visual Studio runs its commands as a batch file, in `folder`."""
+    program = f"{project.name}.exe"
+    words = toolkit.compile_command(project.sources[0], Path(program), gpu.probe())
+    build = _escaped(" ".join(f'"{word}"' for word in words).replace("%", "%%"))
+    return {
+        "NMakeBuildCommandLine": build,
+        "NMakeReBuildCommandLine": build,
+        "NMakeCleanCommandLine": f"del {program}",
+        "NMakeOutput": f"$(ProjectDir){program}",
+        "NMakeIncludeSearchPath": f"{_seen_from(folder, paths.ROOT)};{_literal(toolkit.root / 'include')}",
+    }
 
 
 def _add_options(
@@ -184,7 +205,7 @@ def _add_options(
         "AdditionalOptions": " ".join([*MSVC_OPTIONS, "%(AdditionalOptions)"]),
     }
     _add(parent, "ClCompile", host)
-    options = [*toolkit.compile_options(for_windows=True), "-std=c++17", "%(AdditionalOptions)"]
+    options = [*toolkit.compile_options(for_windows=True), "%(AdditionalOptions)"]
     device = {
         "TargetMachinePlatform": "64",
         "CodeGeneration": ";".join(",".join(pair) for pair in project.code_generation),
