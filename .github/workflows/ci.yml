@@ -100,7 +100,19 @@ jobs:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/tools
       - run: python workbook run --backend emulator
+      - run: python workbook check lessons/05-error-checking/main.cu
+      - run: python workbook author check 09a --backend emulator
       - run: python workbook test --backend emulator
+
+  # Each command as the first one, and ARM64.
+  fresh:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./.github/actions/tools
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends g++-aarch64-linux-gnu qemu-user
+      - run: ci/arm64
+      - run: ci/fresh
 
   wine:
     runs-on: ubuntu-24.04
