@@ -20,6 +20,9 @@ else
   if emulator_on_clang
     # Some of clang's warnings are right only for text in which macros can still be seen.
     emulator_code_flags += ['-Wno-parentheses-equality', '-Wno-unused-value', '-Wno-unused-command-line-argument']
+  else
+    # The translator asks in any function whether it is being evaluated as a constant.
+    emulator_code_flags += '-Wno-tautological-compare'
   endif
   if emulator_compiler.get_define('_MSC_VER') != ''
     emulator_language_flags += '-fms-runtime-lib=dll'

@@ -118,6 +118,9 @@ Translation translate_source(const Request& request, const std::string& source, 
     const std::string runtime_header = std::string(toolchain::headers) + "/cuda_runtime.h";
     // Our folder comes first, so that a toolkit's headers are never found in place of ours.
     Words arguments{std::string("-I") + toolchain::headers, "-DCUDA_EMULATOR_TRANSLATING", "-D__CUDACC__"};
+    // Text preprocessed with no -O would get libstdc++'s assertions, and with them its own std::string.
+    // Instrumented, that would also replace the checker's.
+    arguments.emplace_back("-D_GLIBCXX_NO_ASSERTIONS");
     arguments += toolchain::windows ? Words{"-D_CRT_SECURE_NO_WARNINGS"} : Words{};
     arguments += request.check ? Words{"-DCUDA_EMULATOR_CHECKING"} : Words{};
     std::string input = source;
