@@ -19,7 +19,7 @@ elif catch2_from != 'installed'
   catch2_folders += catch2_from / 'include'
   catch2_library = declare_dependency(
     compile_args: '-I' + catch2_from / 'include',
-    dependencies: meson.get_compiler('cpp').find_library('Catch2', dirs: catch2_from / 'lib', static: true),
+    dependencies: meson.get_compiler('cpp').find_library('Catch2', dirs: catch2_from / 'lib'),
   )
 elif not meson.is_cross_build()
   catch2_library = dependency('catch2', version: '>=3.3', method: 'pkg-config', required: false)

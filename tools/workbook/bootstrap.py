@@ -19,6 +19,7 @@ from .locking import locked
 from .processes import run_tool
 
 OLDEST = {"meson": (1, 9, 1), "ninja": (1, 11, 0)}
+CATCH2_VERSION = "3.16.0"
 ZIG_VERSION = "0.17.1"
 FETCHED = paths.STATE / "tools"
 
@@ -51,11 +52,11 @@ def clang() -> tuple[Path, Path]:
 
 
 def catch2() -> Path | None:
-    """conda-forge's Catch2. Its later releases need a newer C++ library than many machines have."""
-    return conda_packages("catch2", ["catch2=3.6.0"], with_dependencies=False)
+    """conda-forge's Catch2. It brings its own C++ library, so it also suits an old toolkit's compiler."""
+    return conda_packages(f"catch2-{CATCH2_VERSION}", [f"catch2={CATCH2_VERSION}"])
 
 
-def conda_packages(name: str, specs: list[str], with_dependencies: bool = True) -> Path | None:
+def conda_packages(name: str, specs: list[str]) -> Path | None:
     """The folder that holds conda-forge packages' bin, lib and include; None on a machine without conda."""
     prefix = FETCHED / name
     done = prefix / "fetched.txt"
@@ -69,7 +70,6 @@ def conda_packages(name: str, specs: list[str], with_dependencies: bool = True) 
             shutil.rmtree(prefix, ignore_errors=True)
             command = [conda, "create", "--yes", "--quiet", "--prefix", str(prefix)]
             command += ["--override-channels", "--channel", "conda-forge", *specs]
-            command += [] if with_dependencies else ["--no-deps"]
             run_tool(command, f"Could not fetch {name}. Check the network, or conda's mirror settings.")
             done.write_text(wanted)
     return prefix / "Library" if os.name == "nt" else prefix

@@ -1,5 +1,6 @@
 """Run every test that this machine can run, and say what was skipped and why."""
 
+import os
 import subprocess
 import unittest
 from argparse import ArgumentParser, Namespace
@@ -62,7 +63,8 @@ def provide_catch2(build: Build) -> list[Result]:
     if "catch2-main" in build.targets:
         return []
     try:
-        prefix = bootstrap.catch2()
+        # On Windows a library suits only the compiler that built it.
+        prefix = None if os.name == "nt" else bootstrap.catch2()
         if prefix is None:
             terminal.note("Fetching Catch2's source with Meson...")
         build.set_option("catch2", str(prefix or "wrap"))
